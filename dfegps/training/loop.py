@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -38,7 +39,7 @@ class Training:
     def __init__(
         self, job: Job, model: StageModel, processor: LlavaProcessor, device: torch.device
     ) -> None:
-        self._job, self._settings, self._processor = job, job.settings, processor
+        self._job, self._settings = job, job.settings
         self._chat = ChatFormat(processor)
         llava, dtype = model.llava, model.llava.dtype
         if job.settings.gradient_checkpointing:
@@ -49,7 +50,7 @@ class Training:
         self.engine = Engine(packed, model.parameter_groups(), job.settings, device)
         frozen_encoder = llava.model.vision_tower if packed.encoder is None else None
         cache_bytes = job.settings.feature_cache_mib * 2**20
-        self._pictures = PictureInputs(frozen_encoder, device, dtype, cache_bytes)
+        self._pictures = PictureInputs(processor, frozen_encoder, device, dtype, cache_bytes)
         self._layout = (
             f"{self.engine.ranks} rank(s), ZeRO-{job.settings.zero_stage}, "
             f"offload {job.settings.offload} and {str(dtype).removeprefix('torch.')}"
@@ -89,7 +90,8 @@ class Training:
 
     def share(self, batch: Batch) -> Share:
         rank, ranks = self.engine.rank, self.engine.ranks
-        return Share.of(batch, self._processor, self._settings.pack_tokens, rank, ranks)
+        pixels = partial(self._pictures.pixels, recurring=self._job.stage_settings.epochs > 1)
+        return Share.of(batch, pixels, self._settings.pack_tokens, rank, ranks)
 
     def _shares(self, rows_read: int) -> Iterator[Share]:
         """This rank's share of each batch. The next is prepared while one is trained on."""

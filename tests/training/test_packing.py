@@ -86,9 +86,10 @@ def plain_and_packed(tmp_path, processor, config, device, dtype):
     plain = plain_loss.item(), gradients(model)
 
     packed_model = PackedModel(llava)
-    share = Share.of(batch, processor, pack_tokens=110, rank=0, ranks=1)
+    pictures = PictureInputs(processor, None, device, dtype, 0)
+    share = Share.of(batch, pictures.pixels, pack_tokens=110, rank=0, ranks=1)
     assert sorted(len(pack.pictures) for pack in share.packs) == [1, 2]
-    passes = PictureInputs(None, device, dtype, 0).passes(share, recurring=False)
+    passes = pictures.passes(share, recurring=False)
     packed_loss = sum(packed_model(*inputs) for inputs in passes) / batch.targets
     packed_loss.backward()
     return plain, (packed_loss.item(), gradients(model))
@@ -181,9 +182,19 @@ def test_recurring_pictures_are_encoded_once_while_the_cache_has_room(processor)
     encoder = assemble(Sources("random", "random"), processor, torch.float32).model.vision_tower
     calls = []
     encoder.embeddings.register_forward_hook(lambda *_: calls.append(1))
-    share = Share.of(Batch(random_examples(processor, seed=1)), processor, 4096, rank=0, ranks=1)
     room_for_two = 2 * ChatFormat(processor).picture_tokens * encoder.config.hidden_size * 4
-    inputs = PictureInputs(encoder, CPU, torch.float32, room_for_two)
+    inputs = PictureInputs(processor, encoder, CPU, torch.float32, room_for_two)
+    batch = Batch(random_examples(processor, seed=1))
+    share = Share.of(batch, inputs.pixels, 4096, rank=0, ranks=1)
     first, second = (inputs.passes(share, recurring=True)[0][1] for _ in range(2))
     assert len(calls) == 3 + 1
     assert torch.equal(first, second)
+
+
+def test_a_training_encoder_gets_recurring_pictures_prepared_once(processor):
+    rows = {each.row.picture_id: each.row for each in random_examples(processor, seed=1)}.values()
+    plain = [pixels_of(row, processor) for row in rows]
+    inputs = PictureInputs(processor, None, CPU, torch.float32, cache_bytes=2 * plain[0].nbytes)
+    first, second = ([inputs.pixels(row, recurring=True) for row in rows] for _ in range(2))
+    assert [a is b for a, b in zip(first, second, strict=True)] == [True, True, False]
+    assert all(map(torch.equal, second, plain))
