@@ -13,7 +13,7 @@ from transformers import (
 from transformers.models.llava.modeling_llava import LlavaMultiModalProjector
 
 from dfegps.model.chat import ChatFormat
-from dfegps.model.random_models import RANDOM
+from dfegps.model.random_models import UNTRAINED
 from dfegps.model.sources import Sources, load_config, loading
 
 # On a GPU, transformers would otherwise download kernels from the Hub and run them.
@@ -50,7 +50,7 @@ def _encoder(sources: Sources, config: LlavaConfig, dtype: torch.dtype) -> Sigli
             sources.encoder_from, dtype=dtype, **NO_REMOTE_CODE
         )
         return earlier.model.vision_tower
-    if sources.encoder == RANDOM:
+    if sources.encoder in UNTRAINED:
         return SiglipVisionModel(config.vision_config).to(dtype)
     with loading(sources.encoder):
         return SiglipVisionModel.from_pretrained(
@@ -59,7 +59,7 @@ def _encoder(sources: Sources, config: LlavaConfig, dtype: torch.dtype) -> Sigli
 
 
 def _language_model(name: str, config: LlavaConfig, dtype: torch.dtype) -> PreTrainedModel:
-    if name == RANDOM:
+    if name in UNTRAINED:
         return AutoModelForCausalLM.from_config(config.text_config, dtype=dtype)
     with loading(name):
         model = AutoModelForCausalLM.from_pretrained(name, dtype=dtype, **NO_REMOTE_CODE)

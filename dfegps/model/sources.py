@@ -23,7 +23,9 @@ from dfegps.errors import UserError
 from dfegps.model.attention import use_shared_prefix_attention
 from dfegps.model.chat import IMAGE_TOKEN, accepting_pictures
 from dfegps.model.random_models import (
-    RANDOM,
+    INK_ON_ZERO,
+    RANDOM_SMALL,
+    UNTRAINED,
     random_encoder_config,
     random_language_config,
     random_tokenizer,
@@ -56,22 +58,28 @@ def load_processor(sources: Sources) -> LlavaProcessor:
         return LlavaProcessor.from_pretrained(sources.whole_from)
     name = sources.language_model
     with loading(name):
-        tokenizer = random_tokenizer() if name == RANDOM else AutoTokenizer.from_pretrained(name)
+        tokenizer = (random_tokenizer if name in UNTRAINED else AutoTokenizer.from_pretrained)(name)
     if not tokenizer.chat_template:
         raise UserError(f"{name} has no chat template; name a chat or instruct model")
     tokenizer.add_tokens([IMAGE_TOKEN], special_tokens=True)
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
     tokenizer.chat_template = accepting_pictures(tokenizer.get_chat_template())
     encoder = _encoder_config(sources)
-    side = encoder.image_size
     return LlavaProcessor(
-        image_processor=SiglipImageProcessorPil(size={"height": side, "width": side}),
+        image_processor=_image_processor(sources, encoder.image_size),
         tokenizer=tokenizer,
         patch_size=encoder.patch_size,
         vision_feature_select_strategy="full",
         chat_template=tokenizer.chat_template,
         image_token=IMAGE_TOKEN,
     )
+
+
+def _image_processor(sources: Sources, side: int) -> SiglipImageProcessorPil:
+    if sources.encoder_from:
+        return SiglipImageProcessorPil.from_pretrained(sources.encoder_from)
+    levels = INK_ON_ZERO if sources.encoder == RANDOM_SMALL else {}
+    return SiglipImageProcessorPil(size={"height": side, "width": side}, **levels)
 
 
 def load_config(sources: Sources, processor: LlavaProcessor) -> LlavaConfig:
@@ -107,9 +115,9 @@ def _without_token_warnings() -> Iterator[None]:
 
 
 def _encoder_config(sources: Sources) -> PreTrainedConfig:
-    name = sources.encoder_from or sources.encoder
+    name = str(sources.encoder_from or sources.encoder)
     with loading(name), _without_token_warnings():
-        config = random_encoder_config() if name == RANDOM else AutoConfig.from_pretrained(name)
+        config = (random_encoder_config if name in UNTRAINED else AutoConfig.from_pretrained)(name)
     config = getattr(config, "vision_config", config)
     if config.model_type != "siglip_vision_model":
         raise UserError(f"{name} is a {config.model_type}; the encoder must be a SigLIP model")
@@ -118,8 +126,8 @@ def _encoder_config(sources: Sources) -> PreTrainedConfig:
 
 
 def _language_config(name: str) -> PreTrainedConfig:
-    if name == RANDOM:
-        return random_language_config()
+    if name in UNTRAINED:
+        return random_language_config(name)
     with loading(name):
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
     if config.model_type not in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES or config.sub_configs:

@@ -55,12 +55,12 @@ class TrainingSettings(Section):
     encoder: str = Field(
         default="google/siglip-so400m-patch14-384",
         min_length=1,
-        description="A SigLIP model: a Hugging Face name, a folder, or `random` for a tiny one.",
+        description="A SigLIP model: a Hugging Face name, a folder, or `random` or `random-small`.",
     )
     formalizer_model: str = Field(
         default="Qwen/Qwen2-0.5B-Instruct",
         min_length=1,
-        description="Stage 1's chat model: a Hugging Face name, a folder, or `random`.",
+        description="Stage 1's chat model, named as the encoder is.",
     )
     solver_model: str = Field(
         default="01-ai/Yi-1.5-9B-Chat",
@@ -139,7 +139,7 @@ class TrainingSettings(Section):
     feature_cache_mib: int = Field(
         default=1024,
         ge=0,
-        description="Main memory for a frozen encoder's features of recurring pictures.",
+        description="Main memory for recurring pictures: a frozen encoder's features, or pixels.",
     )
     checkpoint_minutes: float = Field(
         default=15,
