@@ -1,7 +1,7 @@
 """Untrained models with tokenizers of their own. They need no download.
 
 `random` is tiny, for tests. `random-small` is a formalizer that two cores train in an hour.
-Checkpoints are reused by these names, so other shapes need another name.
+Checkpoints are reused by these names, so other shapes or tokens need another name.
 """
 
 from string import ascii_uppercase
@@ -98,7 +98,7 @@ def random_encoder_config(name: str = RANDOM) -> SiglipVisionConfig:
         return SiglipVisionConfig(
             hidden_size=256,
             intermediate_size=512,
-            num_hidden_layers=2,
+            num_hidden_layers=2,  # the last is never run
             num_attention_heads=4,
             image_size=32,
             patch_size=16,

@@ -15,6 +15,7 @@ from transformers import (
     LlavaConfig,
     LlavaProcessor,
     PreTrainedConfig,
+    PreTrainedTokenizerBase,
     SiglipImageProcessorPil,
 )
 from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
@@ -57,8 +58,7 @@ def load_processor(sources: Sources) -> LlavaProcessor:
     if sources.whole_from:
         return LlavaProcessor.from_pretrained(sources.whole_from)
     name = sources.language_model
-    with loading(name):
-        tokenizer = (random_tokenizer if name in UNTRAINED else AutoTokenizer.from_pretrained)(name)
+    tokenizer = _tokenizer(name)
     if not tokenizer.chat_template:
         raise UserError(f"{name} has no chat template; name a chat or instruct model")
     tokenizer.add_tokens([IMAGE_TOKEN], special_tokens=True)
@@ -73,6 +73,13 @@ def load_processor(sources: Sources) -> LlavaProcessor:
         chat_template=tokenizer.chat_template,
         image_token=IMAGE_TOKEN,
     )
+
+
+def _tokenizer(name: str) -> PreTrainedTokenizerBase:
+    if name in UNTRAINED:
+        return random_tokenizer(name)
+    with loading(name):
+        return AutoTokenizer.from_pretrained(name)
 
 
 def _image_processor(sources: Sources, side: int) -> SiglipImageProcessorPil:
@@ -116,9 +123,14 @@ def _without_token_warnings() -> Iterator[None]:
 
 def _encoder_config(sources: Sources) -> PreTrainedConfig:
     name = str(sources.encoder_from or sources.encoder)
-    with loading(name), _without_token_warnings():
-        config = (random_encoder_config if name in UNTRAINED else AutoConfig.from_pretrained)(name)
-    config = getattr(config, "vision_config", config)
+    if name in UNTRAINED:
+        config = random_encoder_config(name)
+    else:
+        with loading(name), _without_token_warnings():
+            config = AutoConfig.from_pretrained(name)
+    # Any other model that contains a SigLIP names its weights otherwise, and they would not load.
+    if sources.encoder_from or config.model_type == "siglip":
+        config = config.vision_config
     if config.model_type != "siglip_vision_model":
         raise UserError(f"{name} is a {config.model_type}; the encoder must be a SigLIP model")
     config.vision_use_head = False  # the pooling head is never read

@@ -21,7 +21,7 @@ from dfegps.training.engine import Engine, gather_by_layer
 from dfegps.training.job import RESUME, Job
 from dfegps.training.metrics import MetricsLog
 from dfegps.training.passes import PictureInputs, Share
-from dfegps.training.rows import RowAddress, shuffled_rows
+from dfegps.training.rows import RowAddress, count_rows, shuffled_rows
 from dfegps.training.stage_model import StageModel
 
 
@@ -31,6 +31,13 @@ def rate_share(step: int, steps: int, warmup: float) -> float:
     if step <= rising:
         return step / rising
     return (1 + math.cos(math.pi * (step - 1 - rising) / (steps - rising))) / 2
+
+
+def _cache_bytes(job: Job, picture_side: int) -> int:
+    """Pixels cost little to make again, so they are kept only if a whole epoch's fit."""
+    room = job.settings.feature_cache_mib * 2**20
+    pixel_bytes = count_rows(job.datasets, job.settings) * 3 * picture_side**2 * 4
+    return 0 if job.stage_settings.encoder_learning_rate and pixel_bytes > room else room
 
 
 class Training:
@@ -49,7 +56,7 @@ class Training:
         gather_by_layer(packed)
         self.engine = Engine(packed, model.parameter_groups(), job.settings, device)
         frozen_encoder = llava.model.vision_tower if packed.encoder is None else None
-        cache_bytes = job.settings.feature_cache_mib * 2**20
+        cache_bytes = _cache_bytes(job, llava.config.vision_config.image_size)
         self._pictures = PictureInputs(processor, frozen_encoder, device, dtype, cache_bytes)
         self._layout = (
             f"{self.engine.ranks} rank(s), ZeRO-{job.settings.zero_stage}, "

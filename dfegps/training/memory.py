@@ -70,9 +70,10 @@ class Footprint:
         # Rank 0 exports the trained weights, or with LoRA the merged ones. The rest stay on disk.
         export = size * (self.parameters if self.stage.language_learning_rate else self.trainable)
         local = hardware.ranks_per_node
+        host = _HOST_RUNTIME + (settings.feature_cache_mib * 2**20 if self.stage.epochs > 1 else 0)
         if hardware.gpu_bytes is None:
-            return Memory(0, local * (rank + _HOST_RUNTIME) + export)
-        return Memory(rank - offloaded + _GPU_RUNTIME, local * (offloaded + _HOST_RUNTIME) + export)
+            return Memory(0, local * (rank + host) + export)
+        return Memory(rank - offloaded + _GPU_RUNTIME, local * (offloaded + host) + export)
 
     def _activation_bytes(self, settings: TrainingSettings, hardware: Hardware) -> int:
         """Of the fullest pack. A token is a picture's or a target, so the dearer kind is taken."""

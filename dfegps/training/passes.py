@@ -63,6 +63,7 @@ class PictureInputs:
     """Gives the model pixels or, where the encoder is frozen, features. It caches that kind.
 
     A frozen encoder stays outside DeepSpeed, so one rank can skip it while another runs it.
+    `pixels` and `passes` run in two threads, of which only one ever uses the cache.
     """
 
     def __init__(

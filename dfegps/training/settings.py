@@ -65,7 +65,7 @@ class TrainingSettings(Section):
     solver_model: str = Field(
         default="01-ai/Yi-1.5-9B-Chat",
         min_length=1,
-        description="The chat model of stages 2 and 3.",
+        description="The chat model of stages 2 and 3, named likewise.",
     )
     stage1: StageSettings = Field(
         default=StageSettings(

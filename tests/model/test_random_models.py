@@ -1,9 +1,11 @@
+import hashlib
 import random
 
 import pytest
 import torch
 from PIL import Image
 
+from dfegps.errors import UserError
 from dfegps.evaluation.cdl_grammar import formalization_grammar
 from dfegps.model.assembly import assemble
 from dfegps.model.chat import ChatFormat
@@ -22,6 +24,12 @@ def test_any_text_comes_back_from_its_tokens(name):
     for _ in range(200):
         text = "".join(rng.choices(parts, k=rng.randrange(30)))
         assert tokenizer.decode(tokenizer.encode(text)) == text
+
+
+def test_the_small_vocabulary_is_the_one_that_unfinished_runs_resume_with():
+    tokenizer = random_tokenizer(RANDOM_SMALL)
+    tokens = "|".join(tokenizer.convert_ids_to_tokens(list(range(len(tokenizer)))))
+    assert hashlib.sha256(tokens.encode()).hexdigest()[:12] == "2e9403d38b65"
 
 
 def test_the_small_model_spends_one_token_on_each_point_of_a_statement():
@@ -52,3 +60,10 @@ def test_paper_is_zero_to_the_small_encoder_in_later_stages_too(tmp_path):
 
     assert paper_level(first) == paper_level(Sources(RANDOM, RANDOM, encoder_from=tmp_path)) == 0
     assert paper_level(Sources(RANDOM, RANDOM)) == 1
+
+
+def test_an_export_named_as_the_encoder_is_refused_and_not_loaded_untrained(tmp_path):
+    sources = Sources(RANDOM, RANDOM)
+    assemble(sources, load_processor(sources), torch.float32).save_pretrained(tmp_path)
+    with pytest.raises(UserError, match="is a llava; the encoder must be a SigLIP"):
+        load_processor(Sources(str(tmp_path), RANDOM))
