@@ -21,6 +21,8 @@ from dfegps.errors import UserError
 _NAME = "shared_prefix"
 LONGEST_BY_PRODUCTS = 1024
 """Products keep a row's attention weights for the backward pass, too many for a longer row."""
+QUERY_BLOCK = 128
+"""A CPU's kernels compute even what a mask hides, so a block gets only the keys up to its end."""
 
 
 @dataclass(frozen=True)
@@ -133,13 +135,17 @@ def _row_by_row(
         value.split(branches.row_lengths),
         strict=True,
     ):
-        shared = len(keys) - len(branch)
-        visible = branch.new_ones(len(branch), len(keys), dtype=torch.bool).tril(shared)
-        visible = visible.triu(shared - window + 1) if window else visible
         is_short = len(keys) <= LONGEST_BY_PRODUCTS
         kernel = _by_products if is_short and uses_products(query.is_cpu, query.dtype) else _fused
-        branch, keys, values = (states.transpose(0, 1) for states in (branch, keys, values))
-        outputs.append(kernel(branch, keys, values, visible, scale, dropout).transpose(0, 1))
+        earlier = len(keys) - len(branch)
+        keys, values = (states.transpose(0, 1).contiguous() for states in (keys, values))
+        for block in branch.split(QUERY_BLOCK if query.is_cpu else len(branch)):
+            end = earlier + len(block)
+            visible = block.new_ones(len(block), end, dtype=torch.bool).tril(earlier)
+            visible = visible.triu(earlier - window + 1) if window else visible
+            states = block.transpose(0, 1), keys[:, :end], values[:, :end]
+            outputs.append(kernel(*states, visible, scale, dropout).transpose(0, 1))
+            earlier = end
     return torch.cat(outputs)
 
 
@@ -162,7 +168,7 @@ def _by_products(
     heads, length, width = query.shape
     # Heads that share their keys are stacked, so that the keys need no copies.
     stacked = (query * (scale or width**-0.5)).reshape(len(key), -1, width)
-    scores = (stacked @ key.contiguous().mT).view(heads, length, -1)
+    scores = (stacked @ key.mT).view(heads, length, -1)
     scores = scores + torch.where(visible, 0.0, -torch.inf).to(scores.dtype)
     weights = torch.dropout(scores.softmax(-1), dropout, train=True)
-    return (weights.view(len(key), -1, key.shape[1]) @ value.contiguous()).view(heads, length, -1)
+    return (weights.view(len(key), -1, key.shape[1]) @ value).view(heads, length, -1)

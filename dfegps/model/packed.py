@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import torch
+from peft.tuners import lora
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from transformers import LlavaForConditionalGeneration, SiglipVisionModel
@@ -36,6 +37,15 @@ def encode_pictures(encoder: SiglipVisionModel, pixels: Tensor) -> Tensor:
     return hidden
 
 
+class _LeanLora(lora.Linear):
+    """Scales the adapter's few inner values, where peft scales all its outputs."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        (name,) = self.lora_A
+        inner = self.lora_A[name](self.lora_dropout[name](inputs)) * self.scaling[name]
+        return self.base_layer(inputs) + self.lora_B[name](inner)
+
+
 class PackedModel(nn.Module):
     """Shares its weights with a Llava model, and gives the loss that it would give row by row.
 
@@ -52,6 +62,9 @@ class PackedModel(nn.Module):
         self.head = llava.lm_head
         self._image_token = llava.config.image_token_id
         use_shared_prefix_attention(self.language_model)
+        for layer in self.language_model.modules():
+            if type(layer) is lora.Linear:
+                layer.__class__ = _LeanLora
 
     def forward(self, pack: Pack, pictures: Tensor) -> Tensor:
         device = pictures.device

@@ -66,12 +66,16 @@ def gradients(model):
     return found
 
 
-def plain_and_packed(tmp_path, processor, config, device, dtype):
+def plain_and_packed(tmp_path, processor, config, device, dtype, lora_rank=0):
     torch.manual_seed(0)
     AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path)
     random_tokenizer().save_pretrained(tmp_path)
     llava = assemble(Sources("random", str(tmp_path)), processor, dtype).to(device)
-    model = StageModel(llava, StageSettings(encoder_learning_rate=1, language_learning_rate=1))
+    rates = {"encoder_learning_rate": 1, "language_learning_rate": 1}
+    model = StageModel(llava, StageSettings(lora_rank=lora_rank, lora_dropout=0, **rates))
+    for name, weight in model.trainable().items():
+        if "lora_B" in name:  # they start at zero, which would hide any mistake
+            torch.nn.init.normal_(weight, std=0.02)
     batch = Batch(random_examples(processor, seed=0))
 
     plain_loss = 0
@@ -106,6 +110,23 @@ def test_they_are_equal_with_the_kernel_that_a_cpu_uses_in_bf16(tmp_path, proces
     with patch("dfegps.model.attention.uses_products", return_value=True) as chosen:
         plain, packed = plain_and_packed(tmp_path, processor, config, CPU, torch.float32)
     assert chosen.called
+    torch.testing.assert_close(packed, plain, rtol=1e-4, atol=2e-6)
+
+
+def test_they_are_equal_through_lora(tmp_path, processor):
+    arguments = tmp_path, processor, ARCHITECTURES[0], CPU, torch.float32
+    plain, packed = plain_and_packed(*arguments, lora_rank=3)
+    assert any("lora_A" in name and gradient.any() for name, gradient in plain[1].items())
+    torch.testing.assert_close(packed, plain, rtol=1e-4, atol=2e-6)
+
+
+@pytest.mark.parametrize("by_products", [False, True])
+@pytest.mark.parametrize("config", ARCHITECTURES, ids=lambda config: config.model_type)
+def test_they_are_equal_when_rows_span_several_blocks(tmp_path, processor, config, by_products):
+    with patch.multiple(
+        "dfegps.model.attention", QUERY_BLOCK=5, uses_products=lambda *_: by_products
+    ):
+        plain, packed = plain_and_packed(tmp_path, processor, config, CPU, torch.float32)
     torch.testing.assert_close(packed, plain, rtol=1e-4, atol=2e-6)
 
 
