@@ -3,9 +3,10 @@
 import math
 import os
 import random
+import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from multiprocessing import get_context
@@ -155,7 +156,13 @@ def in_own_process(measure: Callable[..., Result], job: Job, *arguments: object)
         ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process,
     ):
         job = job.model_copy(update={"folder": Path(folder)})
-        return process.submit(measure, job, *arguments).result()
+        try:
+            return process.submit(measure, job, *arguments).result()
+        except BrokenExecutor:
+            sys.exit(
+                "A recipe was killed. The baseline's padded batches can outgrow main memory: "
+                "add --set training.gradient_checkpointing=true"
+            )
 
 
 def _clock() -> float:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from dfegps.config import Run
 
-PROBLEMS = 48
-"""Of formalgeo7k, if DFEGPS_DATA is set. Each gives one picture of its own and one redrawn."""
-ROWS_EACH = 20
+ROWS = 960
+"""Of each dataset. They come from formalgeo7k, if DFEGPS_DATA is set."""
+MOST_ROWS_EACH = 20
+"""Of a problem: ten on its own picture and ten on a redrawn one. More would be more of the same."""
 TRAINING_PROBLEMS = 5950
 
 
@@ -29,7 +30,7 @@ def find_sample(folder: Path) -> Sample:
 
 
 def build_sample(run: Run) -> Sample:
-    """Made by the pipeline's own code, with SynthGeo in the preset's proportion."""
+    """Made by the pipeline's own code, in the preset's mix of rows."""
     from dfegps.data.corpus import prepare_corpus
     from dfegps.data.reasoning import build_reasoning
     from dfegps.data.solutions import word_solutions
@@ -37,15 +38,18 @@ def build_sample(run: Run) -> Sample:
     from dfegps.synthesis.dataset import synthesize
 
     settings, place = run.settings, (run.settings.seed, run.workspace, run.workers)
-    few = settings.generation.model_copy(update={"count": 2 * PROBLEMS})
+    structure_each = min(settings.data.structure_rows, MOST_ROWS_EACH)
+    reasoning_each = min(settings.data.reasoning_rows, MOST_ROWS_EACH)
+    few = settings.generation.model_copy(update={"count": 2 * ROWS // structure_each})
     corpus = prepare_corpus(settings.data, run.workspace, few, run.workers)
-    ids = corpus.ids("train", PROBLEMS)
+    ids = corpus.ids("train", ROWS // structure_each)
     full_rows = (settings.data.train_problems or TRAINING_PROBLEMS) * settings.data.structure_rows
-    diagrams = max(1, round(settings.synthesis.count * len(ids) * ROWS_EACH / full_rows))
-    solutions = word_solutions(corpus, ids, run.workspace, run.workers)
+    diagrams = max(1, round(settings.synthesis.count * len(ids) * structure_each / full_rows))
+    solved = corpus.ids("train", ROWS // reasoning_each)
+    solutions = word_solutions(corpus, solved, run.workspace, run.workers)
     return Sample(
         synthesize(settings.synthesis.model_copy(update={"count": diagrams}), *place),
-        build_structure("structure", corpus, ids, ROWS_EACH, *place),
-        build_reasoning("reasoning", corpus, solutions, settings.augment, ROWS_EACH, *place),
+        build_structure("structure", corpus, ids, structure_each, *place),
+        build_reasoning("reasoning", corpus, solutions, settings.augment, reasoning_each, *place),
         build_structure("structure-validation", corpus, corpus.ids("validation", 4), 10, *place),
     )
