@@ -4,7 +4,7 @@ import json
 
 from dfegps.cdl.parser import MAX_DIGITS
 from dfegps.cdl.vocabulary import ATTRIBUTES, FUNCTIONS, PREDICATES, Term
-from dfegps.model.prompts import Formalization, cdl_sections
+from dfegps.model.prompts import cdl_headings
 
 _RULES = rf"""
 constructions: "none" | construction (", " construction)*
@@ -23,7 +23,7 @@ VARIABLE: /[a-zα-ω][0-9]?/ | "pi"
 
 
 def formalization_grammar() -> str:
-    opening, middle, _ = cdl_sections(Formalization(("|",), ("|",))).split("|")
+    opening, middle = cdl_headings()
     calls = (
         f'"{name}(" sum ' + ('("," sum)+' if count is None else '"," sum ' * (count - 1)) + ' ")"'
         for name, count in FUNCTIONS.items()

@@ -96,6 +96,12 @@ def cdl_sections(cdl: Formalization, parts: Sequence[str] = BOTH, calibrated: bo
     )
 
 
+def cdl_headings() -> tuple[str, str]:
+    """The text before a formalization's ConsCDL, and the text between that and its ImgCDL."""
+    opening, middle, _ = cdl_sections(Formalization(("|",), ("|",))).split("|")
+    return opening, middle
+
+
 def read_formalization(text: str) -> Formalization:
     """The last CDL of each kind in a response, so a calibration overrides its draft."""
     found: dict[str, tuple[str, ...]] = {}

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from transformers import LlamaConfig, PreTrainedTokenizerFast, SiglipVisionConfig
 
 from dfegps.cdl.vocabulary import ATTRIBUTES, CONSTRUCTIONS, OPERATOR_NAMES, PREDICATES
-from dfegps.model.prompts import STRUCTURE_TASKS, Formalization, cdl_sections, structure_prompt
+from dfegps.model.prompts import STRUCTURE_TASKS, cdl_headings, structure_prompt
 
 RANDOM = "random"
 RANDOM_SMALL = "random-small"
@@ -76,7 +76,7 @@ def _cdl_tokenizer() -> Tokenizer:
 
 
 def _cdl_pieces() -> list[str]:
-    first_heading, second_heading, _ = cdl_sections(Formalization(("|",), ("|",))).split("|")
+    first_heading, second_heading = cdl_headings()
     statements = [*CONSTRUCTIONS, *PREDICATES, "Equal"]
     terms = [*ATTRIBUTES, *OPERATOR_NAMES.values()]
     return [
